@@ -40,8 +40,11 @@ struct lock {
     void *mutex;
 };
 
-/* Waits for the machine-wide lock `name`, which the process then has until os_unlock or its end. */
-bool os_lock(struct lock *lock, const char *name);
+enum sharing { ALONE, SHARED };
+
+/* Waits for the machine-wide lock `name`, which the process then has until os_unlock or its end. Windows
+ * shares none. */
+bool os_lock(struct lock *lock, const char *name, enum sharing sharing);
 void os_unlock(struct lock *lock);
 
 /* The name of the signal that ended a process, or NULL if it exited. */

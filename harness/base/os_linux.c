@@ -51,7 +51,7 @@ FILE *os_duplicate_stdout(void)
     return fdopen(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3), "w");
 }
 
-bool os_lock(struct lock *lock, const char *name)
+bool os_lock(struct lock *lock, const char *name, enum sharing sharing)
 {
     /* Not TMPDIR: every user and job on the machine must meet at the same file. */
     const char *folder = getenv("WAITSFOR_LOCK_DIR");
@@ -62,7 +62,7 @@ bool os_lock(struct lock *lock, const char *name)
     else if (errno == EEXIST)
         file = open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
     while (file >= 0) {
-        if (flock(file, LOCK_EX) == 0) {
+        if (flock(file, sharing == SHARED ? LOCK_SH : LOCK_EX) == 0) {
             *lock = (struct lock){.held = true, .file = file};
             return true;
         }

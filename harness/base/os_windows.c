@@ -56,8 +56,9 @@ FILE *os_duplicate_stdout(void)
     return _fdopen(_dup(_fileno(stdout)), "wb");
 }
 
-bool os_lock(struct lock *lock, const char *name)
+bool os_lock(struct lock *lock, const char *name, enum sharing sharing)
 {
+    (void)sharing;
     lock->mutex = CreateMutexA(NULL, FALSE, format("Global\\waitsfor-%s", name));
     lock->held = lock->mutex && WaitForSingleObject(lock->mutex, INFINITE) != WAIT_FAILED;
     return lock->held || problem("cannot lock the GPU: Windows error %lu", GetLastError());

@@ -89,7 +89,7 @@ bool join_unfinished(const char *folder, const char *out)
 {
     struct report *whole = NULL;
     struct lock lock = {0};
-    bool joined = os_lock(&lock, "ctest") && join_parts(folder, out, false, &whole);
+    bool joined = os_lock(&lock, "ctest", ALONE) && join_parts(folder, out, false, &whole);
     os_unlock(&lock);
     return joined;
 }

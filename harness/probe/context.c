@@ -1,4 +1,4 @@
-/* A worker's context, and the two locks by which workers share a GPU, across runs and users. */
+/* A worker's context, and the locks by which workers share a GPU, across runs and users. */
 #include "probe/trial.h"
 
 #include <stdlib.h>
@@ -9,12 +9,12 @@ static const char *name;
 /* The GPU admits only one context, so a turn must last as long as that. */
 static bool exclusive;
 
-static void take(struct lock *lock, const char *suffix)
+static void take(struct lock *lock, const char *suffix, enum sharing sharing)
 {
     if (lock->held)
         return;
     reply(REPLY_WAITING, "");
-    if (!os_lock(lock, format("%s%s", name, suffix))) {
+    if (!os_lock(lock, format("%s%s", name, suffix), sharing)) {
         reply(REPLY_UNUSABLE, last_problem());
         _Exit(1);
     }
@@ -23,12 +23,18 @@ static void take(struct lock *lock, const char *suffix)
 
 void take_turn(void)
 {
-    take(&turn, "");
+    take(&turn, "", ALONE);
 }
 
-void take_driver(void)
+/* By way of a queue, or a stream of sharers could keep out a worker that needs the driver alone. */
+void take_driver(enum sharing sharing)
 {
-    take(&driver, "-driver");
+    struct lock queue = {0};
+    if (driver.held)
+        return;
+    take(&queue, "-queue", ALONE);
+    take(&driver, "-driver", sharing);
+    os_unlock(&queue);
 }
 
 void context_make(const char *gpu)
@@ -37,7 +43,7 @@ void context_make(const char *gpu)
     exclusive = attribute(cudaDevAttrComputeMode) != cudaComputeModeDefault;
     if (exclusive)
         take_turn();
-    take_driver();
+    take_driver(SHARED);
     gate_set_up();
     os_unlock(&driver);
 }
@@ -46,7 +52,7 @@ void context_destroy(void)
 {
     if (!exclusive)
         os_unlock(&turn);
-    take_driver();
+    take_driver(SHARED);
     cudaDeviceReset();
     os_unlock(&driver);
     os_unlock(&turn);

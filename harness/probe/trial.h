@@ -74,14 +74,13 @@ const char *control_run(bool *serial);
 
 /* context.c */
 
-/* Each waits for the driver's lock. The driver makes and destroys contexts one at a time anyway, and other
- * processes' calls stall meanwhile. */
+/* Each shares the driver's lock while it lasts, since some calls of other processes stall meanwhile. */
 void context_make(const char *gpu);
 void context_destroy(void);
 
 /* The right to measure, and the driver's lock, until context_destroy. Never take the turn second. */
 void take_turn(void);
-void take_driver(void);
+void take_driver(enum sharing sharing);
 
 /* platform.c */
 

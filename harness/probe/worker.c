@@ -98,7 +98,7 @@ int worker_main(const struct probe_case *description, bool fresh)
     bool serial = false;
     const char *broken = control_run(&serial);
     if (description->flags & DRIVER_BOUND)
-        take_driver();
+        take_driver(ALONE);
     poke(&idle, 1);
     reply(REPLY_READY, "");
     for (uv_sem_wait(&requested); !peek(&ended); uv_sem_wait(&requested)) {

@@ -11,9 +11,9 @@
 /* In seconds, before patience. */
 enum { START_LIMIT = 60, TRIAL_LIMIT = 10, EXIT_LIMIT = 10, LOCK_NOTICE = 15 };
 
-/* The driver makes contexts one at a time. A second worker that waits for that would only delay the ends of
- * the others. */
-enum { MOST_STARTING = 1 };
+/* The driver serves one process at a time, for four fifths of a start-up. A second start-up fills the gaps;
+ * more would only delay the workers that are ending. */
+enum { MOST_STARTING = 2 };
 
 /* A share of the cells, and the worker that it has just now. */
 struct job {

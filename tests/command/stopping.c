@@ -84,6 +84,20 @@ START_TEST(a_case_has_the_locks_that_its_flags_ask_for)
 }
 END_TEST
 
+START_TEST(only_a_driver_bound_case_waits_for_another_context_to_be_made)
+{
+    const char *lock = scratch(format("waitsfor-%032d-driver.lock", 0));
+    const char *line =
+        format("'WAITSFOR_LOCK_DIR=%s' run --simulate --out '%s'", folder_of(lock), scratch("report.json"));
+    int file = open(lock, O_CREAT | O_RDONLY | O_CLOEXEC, 0644);
+    ck_assert_int_eq(flock(file, LOCK_SH), 0);
+    assert_ran(command(FIXTURE, format("%s good/order", line)), 0, "4 pass");
+    assert_ran(command_signalled(FIXTURE, format("%s locks --jobs 1", line), "Waiting for another run", SIGINT),
+               1, "Nothing was measured");
+    close(file);
+}
+END_TEST
+
 START_TEST(a_driver_that_is_not_loaded_is_an_error)
 {
     const char *library = scratch("driver/libcuda.so.1");
@@ -95,4 +109,4 @@ END_TEST
 
 TESTS(a_stopped_run_keeps_its_cases_and_leaves_no_process, a_full_disk_leaves_the_earlier_file,
       a_run_waits_its_turn_on_the_gpu, a_case_has_the_locks_that_its_flags_ask_for,
-      a_driver_that_is_not_loaded_is_an_error)
+      only_a_driver_bound_case_waits_for_another_context_to_be_made, a_driver_that_is_not_loaded_is_an_error)
