@@ -75,6 +75,11 @@ void gate_use_thread(void)
     launches_block = true;
 }
 
+void need_launches_that_return(struct trial *t)
+{
+    need(t, !launches_block, "launches that return");
+}
+
 void gate_reset(struct trial *t)
 {
     if (t->hold_ns > most_ns)

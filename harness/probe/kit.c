@@ -28,12 +28,6 @@ void need_two_gpus(struct trial *t)
     need(t, count >= 2, "a second GPU");
 }
 
-void need_launches_that_return(struct trial *t)
-{
-    const char *blocking = getenv("CUDA_LAUNCH_BLOCKING");
-    need(t, !blocking || strcmp(blocking, "0") == 0, "launches that return");
-}
-
 cudaStream_t call_stream(struct trial *t)
 {
     return axis_is(t, "stream", "same") ? held_stream(t) : make_stream(t, axis(t, "stream"));

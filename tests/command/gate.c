@@ -59,6 +59,13 @@ START_TEST(launch_blocking_counts_only_when_it_is_meant)
 }
 END_TEST
 
+START_TEST(launches_can_block_with_no_variable_set)
+{
+    const char *line = format("run --simulate implicit/reset --out '%s'", scratch("simulated.json"));
+    assert_ran(command(REAL, format("WAITSFOR_SIMULATOR=blocking %s", line)), 77, "needs launches that return");
+}
+END_TEST
+
 START_TEST(fresh_cells_get_new_processes_with_their_variables)
 {
     assert_ran(simulate("", "good/fault --env CUDA_MODULE_LOADING=LAZY --repeat 4"), 0, "2 observed");
@@ -71,4 +78,4 @@ END_TEST
 TESTS(the_gate_tells_the_three_outcomes_apart, the_batching_case_reports_batching,
       a_platform_that_serializes_does_not_deviate, a_gate_that_does_not_work_passes_nothing,
       a_hold_stays_within_the_kernel_time_limit, launch_blocking_counts_only_when_it_is_meant,
-      fresh_cells_get_new_processes_with_their_variables)
+      launches_can_block_with_no_variable_set, fresh_cells_get_new_processes_with_their_variables)

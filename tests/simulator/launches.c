@@ -23,7 +23,7 @@ cudaError_t cudaLaunchKernel(const void *func, dim3 gridDim, dim3 blockDim, void
     cudaError_t earlier = noted(cudaSuccess);
     struct work work = {run_kernel, *(struct job *)args[0], (void (*)(void))func};
     struct place place = submit(stream, work, (struct place){0});
-    return blocking && strcmp(blocking, "1") == 0 ? wait_for(place) : earlier;
+    return setting("blocking") || (blocking && strcmp(blocking, "1") == 0) ? wait_for(place) : earlier;
 }
 
 cudaError_t cudaFuncGetAttributes(struct cudaFuncAttributes *attr, const void *func)

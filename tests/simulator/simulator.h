@@ -2,6 +2,7 @@
  *
  * WAITSFOR_SIMULATOR lists other platforms to be, joined by commas:
  *   batching     launches are held back until a query or a synchronize, as under WDDM
+ *   blocking     every launch waits for its kernel, as under some profilers
  *   serial       one piece of work runs at a time
  *   incoherent   the host does not see what the GPU writes to mapped memory
  *   time-limit   kernels have a time limit

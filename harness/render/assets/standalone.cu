@@ -15,6 +15,8 @@
 
 void need(struct trial *, bool present, const char *what) { if (!present) end_with(77, std::string("needs ") + what); }
 
+void need_launches_that_return(struct trial *t) { const char *set = getenv("CUDA_LAUNCH_BLOCKING"); need(t, !set || !strcmp(set, "0"), "launches that return"); }
+
 [[noreturn]] void give_up(struct trial *, const char *why) { end_with(2, std::string("inconclusive: ") + why); }
 
 void may_crash(struct trial *) { fputs("a crash from here on is the outcome\n", stderr); }
