@@ -13,6 +13,7 @@ static void trial(struct trial *t)
         TRY(cublasCreate(&handle));
     bool on_device = axis_is(t, "mem", "device"), captured = axis_is(t, "launch", "graph");
     float *alpha = (float *)filled_buffer(t, axis(t, "mem"), sizeof(float));
+    float *changed_by_gate = on_device ? alpha : NULL;
     float *beta = (float *)empty_buffer(t, axis(t, "mem"), sizeof(float));
     float *x = (float *)empty_buffer(t, "device", sizeof(float)),
           *y = (float *)empty_buffer(t, "device", sizeof(float));
@@ -26,7 +27,7 @@ static void trial(struct trial *t)
     if (captured)
         TRY(cudaStreamBeginCapture(stream, cudaStreamCaptureModeRelaxed));
     else
-        hold_writing(t, stream, on_device ? alpha : NULL);
+        hold_writing(t, stream, changed_by_gate);
     /* This comes to y = alpha. */
     TRY(cublasSgemm(handle, CUBLAS_OP_N, CUBLAS_OP_N, 1, 1, 1, alpha, x, 1, x, 1, beta, y, 1));
     if (!on_device)
@@ -34,7 +35,7 @@ static void trial(struct trial *t)
     if (captured) {
         TRY(cudaStreamEndCapture(stream, &graph));
         TRY(cudaGraphInstantiateWithFlags(&replay, graph, 0));
-        hold_writing(t, stream, on_device ? alpha : NULL);
+        hold_writing(t, stream, changed_by_gate);
         TRY(cudaGraphLaunch(replay, stream));
         TRY(cudaGraphExecDestroy(replay));
         TRY(cudaGraphDestroy(graph));

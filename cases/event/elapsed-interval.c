@@ -2,7 +2,8 @@
  * the CPU. Windows and WSL may keep the first record in a batch, and miss the sleep, until a query. */
 #include "probe.h"
 
-enum { DELAY_NS = 4000000 };
+/* The host's delay is long because a GPU that serves other processes stamps the first event late. */
+enum { HOST_MS = 100, LEAST_KERNEL_MS = 2 };
 
 static void trial(struct trial *t)
 {
@@ -16,7 +17,7 @@ static void trial(struct trial *t)
         cudaEventQuery(start);
     if (!on_host)
         hold(t, other);
-    for (uint64_t began = wall_ns(); on_host && wall_ns() - began < DELAY_NS;) {
+    for (uint64_t began = wall_ns(); on_host && wall_ns() - began < HOST_MS * UINT64_C(1000000);) {
     }
     TRY(cudaEventRecord(stop, timed));
     TRY(cudaEventSynchronize(stop));
@@ -24,7 +25,7 @@ static void trial(struct trial *t)
     bool over = on_host || gate_has_left(t);
     float ms = 0;
     TRY(cudaEventElapsedTime(&ms, start, stop));
-    observe(t, over && ms * 1e6 > DELAY_NS / 2.0 ? "included" : "left-out");
+    observe(t, over && ms > (on_host ? HOST_MS / 2.0 : LEAST_KERNEL_MS) ? "included" : "left-out");
 }
 
 const struct probe_case this_case = {
