@@ -3,18 +3,22 @@
 #include "probe.h"
 
 enum { COPY_BYTES = 32 << 20, EARLY = COPY_BYTES / 16, LATE = COPY_BYTES - EARLY };
-enum { FIRST_ALONE = 1, SECOND_ALONE = 2, BOTH = 4 };
+enum { FIRST_ALONE = 1, SECOND_ALONE = 2, BOTH = 4, LOOKED_AWAY = 8 };
 
 __global__ void watch(const char *first, const char *second, unsigned *seen)
 {
-    unsigned long long deadline = device_ns() + 400000000;
-    for (bool ended = false; !ended && device_ns() < deadline;) {
+    unsigned long long last = device_ns(), deadline = last + 400000000;
+    for (bool ended = false; !ended && last < deadline;) {
         bool first_began = peek(first + EARLY), second_began = peek(second + EARLY);
         __threadfence_system();
         bool first_ended = peek(first + LATE), second_ended = peek(second + LATE);
         bool first_runs = first_began && !first_ended, second_runs = second_began && !second_ended;
         *seen |= first_runs && second_runs ? BOTH : first_runs ? FIRST_ALONE : second_runs ? SECOND_ALONE : 0;
         ended = first_ended && second_ended;
+        /* Another process had the GPU, and the moment may have passed meanwhile. */
+        unsigned long long now = device_ns();
+        *seen |= now - last > 200000 ? LOOKED_AWAY : 0;
+        last = now;
     }
 }
 
