@@ -93,3 +93,8 @@ build() {
     fi
     sed -n 's/^-- \(No \(CUDA\|cuBLAS\)\)/\1/p' "$folder/build.log"
 }
+
+# need_baseline FOLDER; the benchmark's other method is not part of the usual build.
+need_baseline() {
+    [[ -x $1/baseline ]] || cmake --build "$1" --target baseline >/dev/null
+}
