@@ -1,5 +1,6 @@
 /* The cells of memcpy/async, answered the way that other suites do it: launch a kernel that lasts 100 ms, make
- * the call, and ask the streams what has finished. One trial each. Reads cell ids, one a line. */
+ * the call, and ask the streams what has finished. One trial each. Reads cell ids, one a line.
+ * An argument gives the kernel another length, in microseconds. */
 #include <cstdio>
 #include <cstdlib>
 #include <map>
@@ -48,8 +49,9 @@ static void *buffer_for(const std::string &role, const std::string &kind, size_t
     return memory;
 }
 
-int main()
+int main(int count, char **arguments)
 {
+    unsigned long long length_ns = 1000 * strtoull(count > 1 ? arguments[1] : "100000", NULL, 10);
     char held[32], stream[32], src[32], dst[32];
     size_t bytes = 0;
     cudaEvent_t delayed;
@@ -60,7 +62,7 @@ int main()
                      second = stream == std::string("same") ? first : stream_for("call", stream);
         void *from = buffer_for("src", src, bytes), *to = buffer_for("dst", dst, bytes);
 
-        delay<<<1, 1, 0, first>>>(100000000);
+        delay<<<1, 1, 0, first>>>(length_ns);
         check(cudaEventRecord(delayed, first));
         check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, second));
         bool blocked = cudaEventQuery(delayed) == cudaSuccess;
