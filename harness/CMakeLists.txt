@@ -39,7 +39,7 @@ function(embed layer)
 endfunction()
 embed(sequence sequence/assets/*)
 set(printed kernels.h kernels.cu device.h probe.h protocol.h reply.h trial.[ch] launches.c timed.[ch] buffers.c threads.c gate.[ch]
-  observe.c kit.c round.[ch] control.[ch])
+  observe.c kit.c round.[ch] control.[ch] green.h loaded.h)
 list(TRANSFORM printed PREPEND probe/)
 embed(render render/assets/* base/case.h ${printed} libcuda/libcuda.h libcuda/context.c libcuda/handles.c libcuda/work.c)
 

@@ -2,32 +2,9 @@
  * that default one, a blocking one made while it is current, or the non-blocking one of cuGreenCtxStreamCreate.
  * `gate` is the context that is busy, and a kernel follows in the other. */
 #include "probe.h"
+#include "probe/green.h"
 
 #include <cuda.h>
-
-static CUcontext primary, green;
-static CUstream green_stream;
-
-/* With half of the multiprocessors. */
-static void make_green_context(void)
-{
-    CUdevResource all, half;
-    CUdevResourceDesc description = NULL;
-    CUgreenCtx handle = NULL;
-    unsigned parts = 1;
-    TRY(cuDeviceGetDevResource(0, &all, CU_DEV_RESOURCE_TYPE_SM));
-    TRY(cuDevSmResourceSplitByCount(&half, &parts, &all, NULL, 0, all.sm.smCount / 2));
-    TRY(cuDevResourceGenerateDesc(&description, &half, 1));
-    TRY(cuGreenCtxCreate(&handle, description, 0, CU_GREEN_CTX_DEFAULT_STREAM));
-    TRY(cuGreenCtxStreamCreate(&green_stream, handle, CU_STREAM_NON_BLOCKING, 0));
-    TRY(cuCtxGetCurrent(&primary));
-    TRY(cuCtxFromGreenCtx(&green, handle));
-}
-
-static void make_current(void *context)
-{
-    cuCtxSetCurrent((CUcontext)context);
-}
 
 static void trial(struct trial *t)
 {

@@ -10,7 +10,8 @@ extern const char embedded_case_h[], embedded_kernels_h[], embedded_device_h[], 
     embedded_reply_h[], embedded_kernels_cu[], embedded_trial_c[], embedded_launches_c[], embedded_buffers_c[],
     embedded_threads_c[], embedded_gate_c[], embedded_observe_c[], embedded_kit_c[], embedded_round_c[],
     embedded_control_c[], embedded_repro_system_cu[], embedded_repro_main_cu[], embedded_timed_h[],
-    embedded_timed_c[], embedded_libcuda_h[], embedded_context_c[], embedded_handles_c[], embedded_work_c[];
+    embedded_timed_c[], embedded_libcuda_h[], embedded_context_c[], embedded_handles_c[], embedded_work_c[],
+    embedded_green_h[], embedded_loaded_h[];
 
 static const char *pointer_of(const struct sequence *sequence, const struct access *access)
 {
@@ -108,6 +109,10 @@ static const char *whole_program(const struct entry *entry, const struct cell *c
     for (size_t i = 0; i < COUNT(outer); i++)
         add_source(&out, outer[i], true);
     text_add(&out, "/* ======== The case ======== */\n#undef CUDA_API_PER_THREAD_DEFAULT_STREAM\n");
+    if (strstr(entry->source, "probe/green.h"))
+        add_source(&out, embedded_green_h, true);
+    if (strstr(entry->source, "probe/loaded.h"))
+        add_source(&out, embedded_loaded_h, true);
     add_source(&out, entry->source, true);
     if (entry->original)
         add_driver_calls(&out);
