@@ -1,13 +1,15 @@
 # Cases that leave nothing in a context are also linked into one program, so that they can share a worker.
 
-# Sets `shares` for the case that has been read. The limits and pools of a context depend on all that it has done.
+# Sets `shares` for the case that has been read. The limits and pools of a context depend on all that it has done,
+# and so does its timing: a race that shows in every trial of a new process can vanish in one that has run other cases.
 function(case_shares path area)
   set(calls "${case_calls}")
   list(FILTER calls EXCLUDE REGEX "^cuda(Mem(cpy|set)|Stream|Event|Launch|Graph|DeviceSynchronize|GetLastError|PeekAtLastError)")
   list(FILTER calls EXCLUDE REGEX "^cuda(Malloc(Host|Managed|Pitch|Array|3DArray)?|Free(Host|Array)?|CreateChannelDesc)\\(")
   list(FILTER calls EXCLUDE REGEX "^cuda(Host(Alloc|Register|Unregister|GetDevicePointer)|Mem(Advise|Prefetch|RangeGet|Discard))")
   if(calls OR library OR path MATCHES "\\.cu$" OR area MATCHES "^(limit|pool)$" OR
-     case_flags MATCHES "DRIVER_BOUND|DISRUPTIVE|GENERATED" OR case_calls MATCHES "cudaGraphAddMem[AF]")
+     case_flags MATCHES "DRIVER_BOUND|DISRUPTIVE|GENERATED" OR case_calls MATCHES "cudaGraphAddMem[AF]" OR
+     case_description MATCHES "\\.race[ \t\r\n]*=")
     set(shares OFF PARENT_SCOPE)
   else()
     set(shares ON PARENT_SCOPE)

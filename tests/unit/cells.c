@@ -65,6 +65,14 @@ START_TEST(every_cell_has_a_function_and_an_id_that_needs_no_quotes)
 }
 END_TEST
 
+START_TEST(a_case_that_looks_for_a_race_shares_no_worker)
+{
+    ck_assert_ptr_nonnull(catalog_find("memcpy/sync")->shared_worker);
+    for (const struct entry *entry = catalog; entry->id; entry++)
+        ck_assert_msg(!entry->description->race || !entry->shared_worker, "%s", entry->id);
+}
+END_TEST
+
 START_TEST(a_wrapper_is_split_at_spaces_outside_quotes)
 {
     struct list words = {0};
@@ -76,4 +84,5 @@ START_TEST(a_wrapper_is_split_at_spaces_outside_quotes)
 END_TEST
 
 TESTS(cells_are_the_product_less_the_omitted, patterns_select_by_whole_names, a_mistyped_pattern_is_explained,
-      every_cell_has_a_function_and_an_id_that_needs_no_quotes, a_wrapper_is_split_at_spaces_outside_quotes)
+      every_cell_has_a_function_and_an_id_that_needs_no_quotes, a_case_that_looks_for_a_race_shares_no_worker,
+      a_wrapper_is_split_at_spaces_outside_quotes)
