@@ -28,9 +28,9 @@ static struct pair *pair_of(const struct pairs *pairs, const struct measurement 
     abort();
 }
 
-static bool doubts(void *context, const struct measurement *measurement)
+static enum doubt doubts(void *context, const struct measurement *measurement)
 {
-    return !same(measurement->outcome, pair_of(context, measurement)->model.recorded);
+    return same(measurement->outcome, pair_of(context, measurement)->model.recorded) ? NO_DOUBT : GRAVE_DOUBT;
 }
 
 static bool measured(void *context, const struct measurement *measurement)

@@ -30,11 +30,10 @@ static struct list clauses_of(struct run *run, const struct measurement *measure
     return run->clauses;
 }
 
-static bool doubts(void *context, const struct measurement *measurement)
+static enum doubt doubts(void *context, const struct measurement *measurement)
 {
     struct run *run = context;
-    return is_in_doubt(measurement, clauses_of(run, measurement), run->options->known,
-                       run->supervisor.platform);
+    return doubt_of(measurement, clauses_of(run, measurement), run->options->known, run->supervisor.platform);
 }
 
 static bool measured(void *context, const struct measurement *measurement)

@@ -48,22 +48,23 @@ bool known_lists(const struct known *entry, const struct result *result, const j
     return (!entry->outcome || same(entry->outcome, result->outcome)) && known_covers(entry, result, platform);
 }
 
-bool is_in_doubt(const struct measurement *measurement, struct list clauses, struct list entries,
-                 const json_t *platform)
+enum doubt doubt_of(const struct measurement *measurement, struct list clauses, struct list entries,
+                    const json_t *platform)
 {
-    const struct result *result = judge(measurement, clauses, platform);
-    if (!is_red(result, false) || !same(result->outcome, "stale"))
-        return is_red(result, false);
     struct measurement faster = *measurement;
     faster.outcome = "overlaps";
     faster.tallies = (struct list){0};
     list_add(&faster.tallies, &(struct tally){faster.outcome, faster.trials});
-    if (judge(&faster, clauses, platform)->verdict != result->verdict)
-        return true;
+    const struct result *result = judge(measurement, clauses, platform),
+                        *otherwise = judge(&faster, clauses, platform);
+    if (!is_red(result, false))
+        return is_red(otherwise, false) || measurement->serial ? NO_DOUBT : SLIGHT_DOUBT;
+    if (!same(result->outcome, "stale") || otherwise->verdict != result->verdict)
+        return GRAVE_DOUBT;
     EACH (const struct known, entry, entries)
         if (same(entry->outcome, "stale") && known_covers(entry, result, platform))
-            return false;
-    return true;
+            return NO_DOUBT;
+    return GRAVE_DOUBT;
 }
 
 void known_apply(struct list entries, struct result *result, const json_t *platform)

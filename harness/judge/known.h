@@ -20,10 +20,11 @@ bool known_read(const char *path, struct list *entries);
 bool known_covers(const struct known *entry, const struct result *result, const json_t *platform);
 bool known_lists(const struct known *entry, const struct result *result, const json_t *platform);
 
-/* Whether a measurement is to be repeated with a much longer hold. A red one is, unless it is a listed `stale`
- * that would be as red as `overlaps`, the only thing that a longer hold could make of it. */
-bool is_in_doubt(const struct measurement *measurement, struct list clauses, struct list entries,
-                 const json_t *platform);
+/* A red measurement is in grave doubt, unless it is a listed `stale` that would be as red as `overlaps`, the
+ * only thing that a longer hold could make of it. Any other is in slight doubt if the rules allow `overlaps`
+ * too, and independent work overlaps here. */
+enum doubt doubt_of(const struct measurement *measurement, struct list clauses, struct list entries,
+                    const json_t *platform);
 
 /* Makes a red result `known` if an entry lists it. */
 void known_apply(struct list entries, struct result *result, const json_t *platform);

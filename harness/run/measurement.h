@@ -5,6 +5,9 @@
 
 enum state { MEASURED, SKIPPED, UNSURE, BROKEN };
 
+/* What a wait needs before it is believed: nothing more, one trial with a longer hold, or the second round. */
+enum doubt { NO_DOUBT, SLIGHT_DOUBT, GRAVE_DOUBT };
+
 struct tally {
     const char *outcome;
     size_t trials;

@@ -120,20 +120,30 @@ static void sum_up(struct series *series)
     series->finished = true;
 }
 
-bool series_confirm(struct series *series)
+static bool reopen(struct series *series, size_t trials, uint64_t hold_ns)
+{
+    series->finished = false;
+    series->wanted += trials;
+    series->needed_ns = series->hold_ns = hold_ns;
+    return true;
+}
+
+bool series_confirm(struct series *series, enum doubt doubt)
 {
     size_t doubtful = 0;
     EACH (const struct batch, batch, series->batches)
         doubtful += rests_on_time(batch->outcome, batch->flags) ? batch->trials : 0;
-    if (!doubtful || series->second_round || series->result.state != MEASURED ||
+    if (doubt == NO_DOUBT || !doubtful || series->second_round || series->result.state != MEASURED ||
         series->result.description->race)
         return false;
+    if (doubt == SLIGHT_DOUBT) {
+        uint64_t safe = 5 * MS * patience();
+        return !series->fresh && series->hold_ns < safe && reopen(series, 1, larger(safe, 2 * series->hold_ns));
+    }
     series->second_round = true;
-    series->finished = false;
     /* Enough trials to meet the wait three times, if it is as frequent as it seemed. */
-    series->wanted += (size_t)smaller(DEFAULT_TRIALS * series->counted / doubtful, MOST_SECOND_TRIALS);
-    series->needed_ns = series->hold_ns = larger(50 * MS * patience(), 4 * series->needed_ns);
-    return true;
+    return reopen(series, (size_t)smaller(DEFAULT_TRIALS * series->counted / doubtful, MOST_SECOND_TRIALS),
+                  larger(50 * MS * patience(), 4 * series->needed_ns));
 }
 
 void series_void(struct series *series, const char *why)
@@ -197,5 +207,5 @@ void series_add(struct series *series, const char *outcome, struct evidence evid
         return;
     sum_up(series);
     if (series->result.tallies.count > 1)
-        series_confirm(series);
+        series_confirm(series, GRAVE_DOUBT);
 }

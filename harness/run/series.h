@@ -10,6 +10,10 @@
  * holds four times as long, and seven in a row make the cell inconclusive. Preemption also voids a case's own
  * outcomes, if the hold ran out.
  *
+ * The longer trial. Work that does not wait can be late by just a short hold, several trials in a row. So a
+ * wait that no rule demands, if its holds were under 5 ms, gets one more trial that holds at least 5 ms and
+ * twice as long as they did. Trials in processes of their own are too far apart to need it.
+ *
  * The second round. If the trials disagree, or the verdict would be red, it holds at least 50 ms, with enough
  * trials (up to 100) to meet the wait three times again. Waits of the first round that the second does not show
  * are set aside. No other sound trial is dropped, and there is no third round. A `stale` cell that is listed as
@@ -49,5 +53,5 @@ void series_void(struct series *series, const char *why);
 
 void series_stop(struct series *series, enum state state, const char *why);
 
-/* Reopens a finished series for a round with a much longer hold, if that could change its outcome. */
-bool series_confirm(struct series *series);
+/* Reopens a finished series with a longer hold, if that could change its outcome. */
+bool series_confirm(struct series *series, enum doubt doubt);

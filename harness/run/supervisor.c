@@ -77,7 +77,7 @@ static void deliver(struct job *job)
 {
     const struct measurement *result = &job->series->result;
     if (!job->series->finished ||
-        (run->doubts && run->doubts(run->context, result) && series_confirm(job->series)))
+        (run->doubts && series_confirm(job->series, run->doubts(run->context, result))))
         return;
     job->series->result.busy_ns = job->busy_ns;
     job->busy_ns = 0;

@@ -25,8 +25,8 @@ struct supervisor {
     bool aside;      /* standard output is for the verb's answer alone */
     bool disruptive; /* run disruptive cases even under MPS */
 
-    /* Whether a result is to be measured again with a much longer hold; may be NULL. */
-    bool (*doubts)(void *context, const struct measurement *result);
+    /* Whether a result is to be measured again with a longer hold; may be NULL. */
+    enum doubt (*doubts)(void *context, const struct measurement *result);
     /* Takes each result; returns false to stop the run. */
     bool (*measured)(void *context, const struct measurement *result);
     /* Takes what a long trial says meanwhile; may be NULL. */

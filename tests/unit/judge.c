@@ -107,22 +107,32 @@ START_TEST(only_a_listed_failure_that_data_proves_needs_no_longer_hold)
 {
     static const struct {
         const char *id, *outcome, *listed_cells, *listed_outcome;
-        bool doubted;
+        enum doubt doubt;
     } rows[] = {
-        {ORDERED, "blocks", ORDERED, "stale", false}, {ORDERED, "stale", ORDERED, "stale", false},
-        {ORDERED, "stale", FREE, "stale", true},      {ORDERED, "stale", ORDERED, "overlaps", true},
-        {ORDERED, "stale", ORDERED, NULL, true},      {FREE, "stale", FREE, "stale", true},
-        {FREE, "blocks", FREE, "blocks", true},
+        {ORDERED, "blocks", ORDERED, "stale", NO_DOUBT}, {ORDERED, "stale", ORDERED, "stale", NO_DOUBT},
+        {ORDERED, "stale", FREE, "stale", GRAVE_DOUBT},  {ORDERED, "stale", ORDERED, "overlaps", GRAVE_DOUBT},
+        {ORDERED, "stale", ORDERED, NULL, GRAVE_DOUBT},  {FREE, "stale", FREE, "stale", GRAVE_DOUBT},
+        {FREE, "blocks", FREE, "blocks", GRAVE_DOUBT},
     };
     for (size_t i = 0; i < COUNT(rows); i++) {
         struct measurement measurement = measured(rows[i].id, rows[i].outcome, "");
         struct known entry = {.cells = rows[i].listed_cells, .when = "", .outcome = rows[i].listed_outcome};
         struct list entries = {0};
         list_add(&entries, &entry);
-        ck_assert_msg(is_in_doubt(&measurement, clauses_for(fixture_rules(), "good/order"), entries, NULL) ==
-                          rows[i].doubted,
+        ck_assert_msg(doubt_of(&measurement, clauses_for(fixture_rules(), "good/order"), entries, NULL) ==
+                          rows[i].doubt,
                       "row %d", (int)i);
     }
+}
+END_TEST
+
+START_TEST(a_wait_that_nothing_explains_is_in_slight_doubt)
+{
+    struct list none = {0}, clauses = clauses_for(fixture_rules(), "good/order");
+    struct measurement wait = measured(ORDERED, "blocks", ""), in_turn = measured(ORDERED, "blocks", "serial");
+    ck_assert_int_eq(doubt_of(&wait, none, none, NULL), SLIGHT_DOUBT);
+    ck_assert_int_eq(doubt_of(&wait, clauses, none, NULL), NO_DOUBT);
+    ck_assert_int_eq(doubt_of(&in_turn, none, none, NULL), NO_DOUBT);
 }
 END_TEST
 
@@ -151,4 +161,4 @@ END_TEST
 
 TESTS(verdicts_follow_the_rules, only_what_a_must_rule_decides_is_called_guaranteed,
       a_known_failure_is_excused_only_as_listed, only_a_listed_failure_that_data_proves_needs_no_longer_hold,
-      mistakes_in_rules_are_errors)
+      a_wait_that_nothing_explains_is_in_slight_doubt, mistakes_in_rules_are_errors)

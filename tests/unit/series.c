@@ -64,7 +64,7 @@ START_TEST(a_proof_is_never_set_aside)
     for (size_t i = 0; i < COUNT(runs); i++) {
         struct series *series = rehearsed(&plain, 0);
         add(series, runs[i]);
-        ck_assert(series->finished && !series_confirm(series));
+        ck_assert(series->finished && !series_confirm(series, GRAVE_DOUBT));
         ck_assert_str_eq(series->result.outcome, "mixed");
         ck_assert_uint_eq(series->result.set_aside, 0);
     }
@@ -76,10 +76,38 @@ START_TEST(only_waits_are_confirmed_and_only_once)
     struct series *proof = rehearsed(&plain, 0), *wait = rehearsed(&plain, 0);
     add(proof, "overlaps overlaps overlaps");
     add(wait, "queues queues queues");
-    ck_assert(!series_confirm(proof) && series_confirm(wait));
+    ck_assert(!series_confirm(proof, GRAVE_DOUBT) && series_confirm(wait, GRAVE_DOUBT));
     add(wait, "queues queues queues");
-    ck_assert(wait->finished && !series_confirm(wait));
+    ck_assert(wait->finished && !series_confirm(wait, GRAVE_DOUBT));
     ck_assert_uint_eq(wait->result.trials, 6);
+}
+END_TEST
+
+START_TEST(a_delay_that_fools_three_short_holds_does_not_fool_a_longer_one)
+{
+    struct series *series = rehearsed(&plain, 0);
+    add(series, "queues queues queues");
+    ck_assert(!series_confirm(series, NO_DOUBT) && series_confirm(series, SLIGHT_DOUBT));
+    while (!series->finished)
+        add(series, series_hold(series) < 3 * MS ? "queues" : "overlaps");
+    ck_assert_str_eq(series->result.outcome, "overlaps");
+    ck_assert_uint_eq(series->result.set_aside, 3);
+}
+END_TEST
+
+START_TEST(a_slight_doubt_costs_one_trial_and_only_after_short_holds)
+{
+    struct series *brief = rehearsed(&plain, 0), *long_held = rehearsed(&plain, MS),
+                  *proof = rehearsed(&plain, 0);
+    add(brief, "blocks blocks blocks");
+    add(long_held, "blocks blocks blocks");
+    add(proof, "overlaps overlaps overlaps");
+    ck_assert(series_confirm(brief, SLIGHT_DOUBT));
+    ck_assert(!series_confirm(long_held, SLIGHT_DOUBT) && !series_confirm(proof, SLIGHT_DOUBT));
+    add(brief, "blocks");
+    ck_assert(brief->finished && !series_confirm(brief, SLIGHT_DOUBT));
+    ck_assert_str_eq(brief->result.outcome, "blocks");
+    ck_assert_uint_eq(brief->result.trials, 4);
 }
 END_TEST
 
@@ -140,4 +168,5 @@ TESTS(a_rare_wait_gets_the_trials_to_show_itself_again, the_hold_is_many_times_t
       a_wait_that_a_long_hold_does_not_show_is_set_aside, a_proof_is_never_set_aside,
       only_waits_are_confirmed_and_only_once, a_starved_or_slow_trial_does_not_count,
       preemption_voids_every_outcome_but_overlaps, a_shared_gpu_voids_only_waits,
-      a_race_is_seen_once_or_not_seen)
+      a_race_is_seen_once_or_not_seen, a_delay_that_fools_three_short_holds_does_not_fool_a_longer_one,
+      a_slight_doubt_costs_one_trial_and_only_after_short_holds)
