@@ -48,18 +48,29 @@ bool known_lists(const struct known *entry, const struct result *result, const j
     return (!entry->outcome || same(entry->outcome, result->outcome)) && known_covers(entry, result, platform);
 }
 
+static const struct result *judge_as_overlapping(struct measurement measurement, struct list clauses,
+                                                 const json_t *platform)
+{
+    struct tally *every_trial = NEW(struct tally);
+    *every_trial = (struct tally){"overlaps", measurement.trials};
+    measurement.outcome = every_trial->outcome;
+    measurement.tallies = (struct list){0};
+    list_add(&measurement.tallies, every_trial);
+    return judge(&measurement, clauses, platform);
+}
+
 enum doubt doubt_of(const struct measurement *measurement, struct list clauses, struct list entries,
                     const json_t *platform)
 {
-    struct measurement faster = *measurement;
-    faster.outcome = "overlaps";
-    faster.tallies = (struct list){0};
-    list_add(&faster.tallies, &(struct tally){faster.outcome, faster.trials});
-    const struct result *result = judge(measurement, clauses, platform),
-                        *otherwise = judge(&faster, clauses, platform);
+    if (same(measurement->outcome, "overlaps"))
+        return NO_DOUBT;
+    const struct result *result = judge(measurement, clauses, platform);
     if (!is_red(result, false))
-        return is_red(otherwise, false) || measurement->serial ? NO_DOUBT : SLIGHT_DOUBT;
-    if (!same(result->outcome, "stale") || otherwise->verdict != result->verdict)
+        return measurement->serial || is_red(judge_as_overlapping(*measurement, clauses, platform), false)
+                   ? NO_DOUBT
+                   : SLIGHT_DOUBT;
+    if (!same(result->outcome, "stale") ||
+        judge_as_overlapping(*measurement, clauses, platform)->verdict != result->verdict)
         return GRAVE_DOUBT;
     EACH (const struct known, entry, entries)
         if (same(entry->outcome, "stale") && known_covers(entry, result, platform))

@@ -20,9 +20,9 @@ bool known_read(const char *path, struct list *entries);
 bool known_covers(const struct known *entry, const struct result *result, const json_t *platform);
 bool known_lists(const struct known *entry, const struct result *result, const json_t *platform);
 
-/* A red measurement is in grave doubt, unless it is a listed `stale` that would be as red as `overlaps`, the
- * only thing that a longer hold could make of it. Any other is in slight doubt if the rules allow `overlaps`
- * too, and independent work overlaps here. */
+/* `overlaps` is a proof. Any other red measurement is in grave doubt, unless it is a listed `stale` that would
+ * be as red as `overlaps`, the only thing that a longer hold could make of it. One that is not red is in slight
+ * doubt if the rules allow `overlaps` too, and independent work overlaps here. */
 enum doubt doubt_of(const struct measurement *measurement, struct list clauses, struct list entries,
                     const json_t *platform);
 
