@@ -140,6 +140,11 @@ static void print_text(const struct exploring *exploring, const char *platform, 
         &doc, prose(&doc, format("%zu sequences tested %zu guaranteed orders in %.1f s, %.0f a second, on %s.",
                                  sequences, figure(progress, "guarantees"), seconds_of(progress),
                                  (double)sequences / seconds_of(progress), platform)));
+    if (figure(progress, "disturbed"))
+        doc_paragraph(&doc,
+                      format("Other work had the GPU during %zu of them, even with a long hold, and may have "
+                             "hidden a broken guarantee. Their orders are not counted.",
+                             figure(progress, "disturbed")));
     print_kinds(&doc, exploring, "new", "NEW", rules);
     if (unexplained)
         doc_paragraph(&doc,

@@ -12,11 +12,15 @@ enum {
     SLICE_SEED = 1,
     SLICE_RANDOM = 3000,
     LONG_HOLD_MS = 20,
+    LAST_HOLD_MS = 300,
     TRIES = 3,
     /* Shrinking takes as long as a few hundred sequences, so a flood is only counted. */
     EXAMPLES_OF_A_BUG = 1,
     SHRINKS_IN_A_ROW = 40,
     SEQUENCES_FOR_A_SHRINK = 4000,
+    /* Where calls truly block more often than this, a late call is taken for one of them. */
+    FEW_WAITS = 5,
+    SEQUENCES_FOR_A_WAIT = 1000,
 };
 
 struct explorer {
@@ -24,8 +28,8 @@ struct explorer {
     struct stage *stage;
     bool is_slice;
     size_t sequences, claims;
-    size_t broken[BUGS], unconfirmed, waits; /* sequences */
-    size_t shrinks[BUGS + 1];                /* the last for waits */
+    size_t broken[BUGS], unconfirmed, waits, disturbed, true_waits; /* sequences */
+    size_t shrinks[BUGS + 1];                                       /* the last for waits */
     json_t *groups;
     const char *example; /* of a new disagreement */
     struct region *lasting;
@@ -43,7 +47,7 @@ static bool shows(struct explorer *explorer, struct stage *stage, struct experim
                   struct disagreement *wanted, uint64_t hold_ns)
 {
     for (int attempt = 0; attempt < TRIES; attempt++) {
-        struct outcome outcome = run_quickly(explorer->trial, stage, experiment, hold_ns);
+        struct outcome outcome = run_quickly(explorer->trial, stage, experiment, hold_ns, 0);
         const struct disagreement *found = NULL;
         for (const struct disagreement *each = outcome.disagreements.at;
              each && each < outcome.disagreements.at + outcome.disagreements.count; each++)
@@ -173,9 +177,37 @@ static bool follow_up(struct explorer *explorer, struct experiment experiment, s
     return true;
 }
 
+/* A run that may have missed something is repeated with longer holds. What any of the runs proves is kept. */
+static struct outcome run_soundly(struct explorer *explorer, struct experiment experiment)
+{
+    uint64_t long_hold = LONG_HOLD_MS * MS * patience();
+    bool waits_are_rare = explorer->true_waits < FEW_WAITS + explorer->sequences / SEQUENCES_FOR_A_WAIT;
+    bool is_settled = explorer->is_slice && explorer->disturbed;
+    struct outcome earlier = {0};
+    for (uint64_t hold = 0;; hold = hold ? 4 * hold : long_hold / 16) {
+        struct outcome outcome =
+            run_quickly(explorer->trial, explorer->stage, experiment, hold, waits_are_rare ? long_hold : 0);
+        for (size_t i = 0; i < earlier.disagreements.count; i++)
+            if (!is_wait(earlier.disagreements.at[i].misdeed))
+                PUSH(outcome.disagreements) = earlier.disagreements.at[i];
+        if (outcome.cut_short && (hold >= long_hold || !waits_are_rare)) {
+            explorer->true_waits += waits_are_rare;
+            return outcome;
+        }
+        if (is_settled || !(outcome.crowded || outcome.cut_short))
+            return outcome;
+        if (hold >= long_hold && hold >= LAST_HOLD_MS * MS) {
+            explorer->disturbed++;
+            outcome.claims = 0;
+            return outcome;
+        }
+        earlier = outcome;
+    }
+}
+
 static void try_one(struct explorer *explorer, struct experiment experiment)
 {
-    struct outcome outcome = run_quickly(explorer->trial, explorer->stage, experiment, 0);
+    struct outcome outcome = run_soundly(explorer, experiment);
     bool met[BUGS + 1] = {false};
     explorer->sequences++;
     explorer->claims += outcome.claims;
@@ -206,10 +238,10 @@ static void send_progress(struct explorer *explorer)
     for (enum bug bug = NO_BUG; bug < BUGS; bug++)
         json_object_set_new(broken, bugs[bug].name, json_integer((json_int_t)explorer->broken[bug]));
     explorer->reported = wall_ns();
-    send(json_pack("{sI sI sI sI so sf}", "sequences", (json_int_t)explorer->sequences, "guarantees",
+    send(json_pack("{sI sI sI sI sI so sf}", "sequences", (json_int_t)explorer->sequences, "guarantees",
                    (json_int_t)explorer->claims, "waits", (json_int_t)explorer->waits, "once",
-                   (json_int_t)explorer->unconfirmed, "broken", broken, "seconds",
-                   (double)(explorer->reported - explorer->started) / 1e9));
+                   (json_int_t)explorer->unconfirmed, "disturbed", (json_int_t)explorer->disturbed, "broken",
+                   broken, "seconds", (double)(explorer->reported - explorer->started) / 1e9));
 }
 
 static void explore(struct explorer *explorer, uint64_t seed, size_t first, size_t count, uint64_t seconds)
@@ -244,7 +276,7 @@ void observe_generated(struct trial *t)
 {
     /* A slice is run once, and each of its cells reads from that. */
     static struct {
-        bool done, broken[BUGS];
+        bool done, disturbed, broken[BUGS];
         char example[1100];
     } slices[2];
     struct explorer explorer = {t, .is_slice = !cell_value(t->cell, "seed")};
@@ -259,6 +291,7 @@ void observe_generated(struct trial *t)
     if (!slices[random].done) {
         explore(&explorer, SLICE_SEED, random ? short_chains() : 0, random ? SLICE_RANDOM : short_chains(), 0);
         slices[random].done = true;
+        slices[random].disturbed = explorer.disturbed;
         for (enum bug bug = NO_BUG; bug < BUGS; bug++)
             slices[random].broken[bug] = explorer.broken[bug];
         snprintf(slices[random].example, sizeof slices->example, "%s",
@@ -271,5 +304,7 @@ void observe_generated(struct trial *t)
         reply(REPLY_NOTE, slices[random].example);
     if (!slices[random].broken[bug] && *slices[random].example)
         need(t, false, "a slice that runs to its end; it stops at the first new disagreement");
+    if (!slices[random].broken[bug] && slices[random].disturbed)
+        give_up(t, "other work kept some of the sequences off the GPU or the CPU");
     observe(t, slices[random].broken[bug] ? "too-early" : "agrees");
 }

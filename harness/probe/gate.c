@@ -464,15 +464,25 @@ void gate_seal(struct trial *t)
     uv_mutex_unlock(&mutex);
 }
 
+uint64_t gate_lost_ns(void)
+{
+    return UINT64_C(1000) * (timer.ends_at ? timed_read().lost_us : peek(&gate->lost_us));
+}
+
+bool gate_expired(void)
+{
+    return peek(&gate->expired);
+}
+
 void gate_account(struct trial *t)
 {
     if (t->gate_cannot_write)
         need_coherence();
-    t->evidence.off_gpu_ns = UINT64_C(1000) * (timer.ends_at ? timed_read().lost_us : peek(&gate->lost_us));
+    t->evidence.off_gpu_ns = gate_lost_ns();
     if (peek(&gate->timeless))
         trial_conclude(t, REPLY_VOID,
                        "the GPU's clock stands still, as it may in code that the driver compiles from PTX; "
                        "build for this GPU's architecture");
-    if (peek(&gate->expired))
+    if (gate_expired())
         trial_conclude(t, REPLY_VOID, "the gate's own deadline ended the hold");
 }

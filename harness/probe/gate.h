@@ -40,6 +40,10 @@ void gate_pause(void);
 /* Ends the hold and records its times, unless that has been done. */
 void gate_seal(struct trial *t);
 
+/* Once the device is idle: how long other work kept the gate off the GPU, and whether its deadline ended it. */
+uint64_t gate_lost_ns(void);
+bool gate_expired(void);
+
 /* Once the device is idle: adds what the gate itself has to say to the evidence. */
 void gate_account(struct trial *t);
 

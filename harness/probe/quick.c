@@ -13,7 +13,7 @@ struct run {
     const struct op *ops;
     const struct order *order;
     const bool *guaranteed, *recorded; /* the moments that come after the gate */
-    uint64_t hold_ns, limit_ns;
+    uint64_t hold_ns, slack_ns, limit_ns;
     bool returned_early[MOST_WATCHED], overdue[MOST_WATCHED];
     size_t blocked_at;
 };
@@ -72,7 +72,7 @@ static void shut_gate(struct run *run)
     gate_reset(&timeless);
     struct job job = gate_job(&timeless, NULL);
     /* For a call that blocks against expectation. */
-    job.deadline_ns = 2 * run->limit_ns + run->hold_ns + MS;
+    job.deadline_ns = 2 * run->limit_ns + run->hold_ns + MS + run->slack_ns;
     if (run->guaranteed[MOMENT(run->experiment.gate, RETURNS)])
         stage_watch(run->stage)->closing_ns = (unsigned)(100 * US + run->hold_ns);
     stage_gate(run->stage, run->experiment.gate, job);
@@ -134,7 +134,8 @@ static void claim(const struct run *run, struct outcome *outcome, uint32_t momen
         PUSH(outcome->disagreements) = (struct disagreement){moment / PARTS, misdeed, bug_behind(run, moment)};
 }
 
-struct outcome run_quickly(struct trial *t, struct stage *stage, struct experiment experiment, uint64_t hold_ns)
+struct outcome run_quickly(struct trial *t, struct stage *stage, struct experiment experiment, uint64_t hold_ns,
+                           uint64_t slack_ns)
 {
     const struct order *order = order_of(experiment.sequence);
     const struct watch *watch = stage_watch(stage);
@@ -147,12 +148,14 @@ struct outcome run_quickly(struct trial *t, struct stage *stage, struct experime
                       moments_after(order, gate, GUARANTEED),
                       moments_after(order, gate, AS_RECORDED),
                       hold_ns,
+                      slack_ns,
                       hold_ns + (MS / 2 + 4 * usual_ns[true]) * patience(),
                       .blocked_at = NOWHERE};
-    struct outcome outcome = {0};
     stage_set(stage, experiment.sequence);
     make_calls(&run);
     stage_clear(stage);
+    struct outcome outcome = {.crowded = gate_lost_ns() && hold_ns < gate_lost_ns() + MS / 4 * patience(),
+                              .cut_short = gate_expired()};
     bool host_waits = false;
     for (size_t i = experiment.gate; i < experiment.sequence->ops.count; i++) {
         const struct op *op = &run.ops[i];

@@ -27,8 +27,11 @@ struct disagreement {
 struct outcome {
     VECTOR(struct disagreement) disagreements;
     size_t claims; /* the guarantees that were put to the test */
+    /* Either can hide a broken guarantee. */
+    bool crowded;   /* other work had the GPU, perhaps for all of the grace */
+    bool cut_short; /* the gate's deadline ended it, because the host was slow or was made to wait */
 };
 
-/* `hold_ns` is the least hold, and 0 for the shortest. */
-struct outcome run_quickly(struct trial *t, struct stage *stage, struct experiment experiment,
-                           uint64_t hold_ns);
+/* `hold_ns` is the least hold, and 0 for the shortest. `slack_ns` puts off the gate's deadline. */
+struct outcome run_quickly(struct trial *t, struct stage *stage, struct experiment experiment, uint64_t hold_ns,
+                           uint64_t slack_ns);

@@ -16,4 +16,18 @@ START_TEST(the_simulator_keeps_every_order_that_the_model_guarantees)
 }
 END_TEST
 
-TESTS(the_simulator_keeps_every_order_that_the_model_guarantees)
+START_TEST(orders_that_a_crowded_gpu_could_hide_are_not_counted)
+{
+    struct ran ran =
+        command(REAL, format("WAITSFOR_SIMULATOR=crowded explore --simulate --random --count 12 --out '%s'",
+                             scratch("explored")));
+    assert_ran(ran, 0, "Other work had the GPU during");
+    assert_ran(command(REAL, format("WAITSFOR_SIMULATOR=crowded run --simulate "
+                                    "explore/sequences:sequences=random,shape=other --out '%s'",
+                                    scratch("crowded.json"))),
+               1, "1 inconclusive");
+}
+END_TEST
+
+TESTS(the_simulator_keeps_every_order_that_the_model_guarantees,
+      orders_that_a_crowded_gpu_could_hide_are_not_counted)

@@ -28,7 +28,7 @@ static unsigned long long device_ns(void)
     if (setting("timeless"))
         return 0;
     os_yield();
-    return uv_hrtime();
+    return setting("crowded") ? uv_hrtime() / 250000 * 250000 : uv_hrtime();
 }
 
 /* peek and poke order memory on the CPU. */
