@@ -6,6 +6,16 @@
 /* How long free work takes to show after the last call, on average: without a host function, and with one. */
 static uint64_t usual_ns[2] = {20 * US, 100 * US};
 
+/* How long the gate takes to start, on average. An idle GPU needs about 10 us. */
+static uint64_t usual_start_ns;
+
+/* On a GPU that is shared, work that is launched during one time slice may start only in the next, though the
+ * gate loses no time meanwhile. What shows that is the gate's own late start: then a hold is up to 6 ms. */
+static uint64_t least_hold_ns(void)
+{
+    return usual_start_ns > 40 * US ? 16 * (usual_start_ns - 40 * US) : 0;
+}
+
 struct run {
     struct trial *trial;
     struct stage *stage;
@@ -76,11 +86,14 @@ static void shut_gate(struct run *run)
     if (run->guaranteed[MOMENT(run->experiment.gate, RETURNS)])
         stage_watch(run->stage)->closing_ns = (unsigned)(100 * US + run->hold_ns);
     stage_gate(run->stage, run->experiment.gate, job);
-    for (uint64_t start = wall_ns(); !gate_is_leaving() && !gate_has_left(run->trial);) {
-        if (wall_ns() - start > 5000 * MS * patience())
+    uint64_t start = wall_ns(), waited = 0;
+    while (!gate_is_leaving() && !gate_has_left(run->trial)) {
+        if (waited > 5000 * MS * patience())
             give_up(run->trial, "the gate did not report that it was running");
-        pause_or_flush(wall_ns() - start);
+        pause_or_flush(waited);
+        waited = wall_ns() - start;
     }
+    usual_start_ns = (15 * usual_start_ns + (waited < 400 * US ? waited : 400 * US)) / 16;
 }
 
 static void make_calls(struct run *run)
@@ -140,6 +153,7 @@ struct outcome run_quickly(struct trial *t, struct stage *stage, struct experime
     const struct order *order = order_of(experiment.sequence);
     const struct watch *watch = stage_watch(stage);
     uint32_t gate = MOMENT(experiment.gate, ENDS);
+    hold_ns = hold_ns > least_hold_ns() ? hold_ns : least_hold_ns();
     struct run run = {t,
                       stage,
                       experiment,

@@ -29,5 +29,17 @@ START_TEST(orders_that_a_crowded_gpu_could_hide_are_not_counted)
 }
 END_TEST
 
-TESTS(the_simulator_keeps_every_order_that_the_model_guarantees,
+/* A hold that free work misses would be missed by forbidden work too. With the usual holds, two in three are.
+ */
+START_TEST(holds_outlast_the_wait_for_a_time_slice)
+{
+    struct ran ran = command(
+        REAL, format("WAITSFOR_SIMULATOR=sliced explore --simulate --random --count 100 --json --out '%s'",
+                     scratch("explored")));
+    assert_ran(ran, 0, "\"waits\": ");
+    ck_assert_int_lt(strtol(strstr(ran.output, "\"waits\": ") + strlen("\"waits\": "), NULL, 10), 25);
+}
+END_TEST
+
+TESTS(the_simulator_keeps_every_order_that_the_model_guarantees, holds_outlast_the_wait_for_a_time_slice,
       orders_that_a_crowded_gpu_could_hide_are_not_counted)

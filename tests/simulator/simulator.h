@@ -9,6 +9,7 @@
  *   mps, old     the GPU is shared through MPS; it is older than any toolkit supports
  *   gpus=N       N GPUs are listed; only the first can be used
  *   early        the driver is from before CUDA 12.3, and cannot say whether there is MPS
+ *   sliced       work starts a millisecond late, as if it had to wait for its process's next time slice
  *   crowded      the GPU's clock moves only in leaps, as when other processes have it nearly all the time
  *   timeless     the GPU's clock stands still
  *   error=N      the runtime fails to start, with this error

@@ -69,6 +69,8 @@ static void serve(void *argument)
         bool runs = queued->work.run && (!failure || queued->work.runs_after_fault);
         busy++;
         unlock();
+        if (runs && setting("sliced"))
+            uv_sleep(1);
         if (runs)
             queued->work.run(&queued->work);
         lock();
