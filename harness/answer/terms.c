@@ -41,16 +41,16 @@ static const char *term_for(const char *word)
 {
     static json_t *terms;
     static struct region region;
-    if (!json_object_get(terms, word)) {
-        struct region *outer = region_use(&region);
-        bool is_filler = strstr(format(" %s ", json_string_value(vocabulary("filler"))
-                                                   ? json_string_value(vocabulary("filler"))
-                                                   : ""),
-                                format(" %s ", word));
-        terms = terms ? terms : json_object();
-        json_object_set_new(terms, word, json_string(is_filler ? "" : is_function(word) ? word : stem(word)));
-        region_use(outer);
+    struct region *outer = region_use(&region);
+    if (!terms) {
+        struct list filler = split(string_at(answers_file("vocabulary"), "filler", ""), ' ');
+        terms = json_object();
+        EACH (const char, each, filler)
+            json_object_set_new(terms, each, json_string(""));
     }
+    if (!json_object_get(terms, word))
+        json_object_set_new(terms, word, json_string(is_function(word) ? word : stem(word)));
+    region_use(outer);
     return string_at(terms, word, "");
 }
 

@@ -54,7 +54,7 @@ static bool read_files(void)
         const char *key = NULL;
         if (!file)
             return false;
-        json_object_set(files, name_of(path), file);
+        json_object_set(files, replace_all(name_of(path), ".json", ""), file);
         json_object_foreach (file, key, value)
             if (strchr(key, '/') &&
                 (!add_written(path, key, value) ||
@@ -81,7 +81,7 @@ const struct written *written_for(const char *case_id)
 
 const json_t *answers_file(const char *name)
 {
-    return answers_read() ? json_object_get(files, format("%s.json", name)) : NULL;
+    return answers_read() ? json_object_get(files, name) : NULL;
 }
 
 const char *claim_pattern(const struct claim *claim, const char *key)

@@ -23,10 +23,14 @@ static const char *add_formatted(struct text *text, const char *pattern, va_list
 {
     va_list again;
     va_copy(again, arguments);
+    char first[256];
     /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): it does not follow va_copy */
-    size_t length = (size_t)vsnprintf(NULL, 0, pattern, again);
+    size_t length = (size_t)vsnprintf(first, sizeof first, pattern, again);
     va_end(again);
-    vsnprintf(make_room(text, length), length + 1, pattern, arguments);
+    if (length < sizeof first)
+        memcpy(make_room(text, length), first, length);
+    else
+        vsnprintf(make_room(text, length), length + 1, pattern, arguments);
     return text->data;
 }
 
