@@ -94,6 +94,11 @@ build() {
     sed -n 's/^-- \(No \(CUDA\|CUPTI\|.*will skip\)\)/\1/p' "$folder/build.log"
 }
 
+# build_sanitized FOLDER SANITIZERS; -O1 takes a quarter off the tests' time.
+build_sanitized() {
+    build "$1" -DWAITSFOR_TESTS=ON -DWAITSFOR_GPU=OFF -DWAITSFOR_SANITIZE="$2" -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS=-O1
+}
+
 # own_tests FOLDER [CTEST OPTION...]
 own_tests() {
     # The sanitizers cannot start where addresses are randomized as widely as newer kernels do.
