@@ -10,19 +10,24 @@ enum { BULK_BLOCK = 16, WIDEST_ATOMIC = 8 };
 /* Not in older headers. The second is the scope of the GPU or of the system, on a load or a store. */
 enum { PREFETCH_FLAG = 8, STRONG_FLAGS = 0xc0 };
 
-/* The lanes of a warp mostly set bits of the same word, so they join their masks, and one of them sets all. */
+/* Neighbouring lanes of a warp mostly set bits of the same word. The first of each such run gathers their
+ * masks, by doubling its reach, and sets all. */
 IN_PATCH void set_bits(uint32_t *word, uint32_t mask)
 {
-    unsigned active = __activemask(), lane, low = (uint32_t)(uint64_t)word;
-    asm("mov.u32 %0, %%laneid;" : "=r"(lane));
-    bool leads = true;
-    for (unsigned step = 1; active == ~0U && step < 32; step *= 2) {
-        unsigned their_low = __shfl_xor_sync(active, low, step), theirs = __shfl_xor_sync(active, mask, step);
-        mask |= their_low == low ? theirs : 0;
-        leads &= !(their_low == low && lane & step);
+    if (__activemask() == ~0U) {
+        unsigned lane, low = (uint32_t)(uint64_t)word;
+        asm("mov.u32 %0, %%laneid;" : "=r"(lane));
+        /* The lanes whose run goes on for `step` more. */
+        unsigned going_on = __ballot_sync(~0U, __shfl_down_sync(~0U, low, 1) == low) & ~0U >> 1;
+        bool follows = going_on << 1 >> lane & 1;
+        for (unsigned step = 1; going_on; going_on &= going_on >> step, step *= 2) {
+            unsigned theirs = __shfl_down_sync(~0U, mask, step);
+            mask |= going_on >> lane & 1 ? theirs : 0;
+        }
+        if (follows)
+            return;
     }
-    if (leads)
-        atomicOr(word, mask);
+    atomicOr(word, mask);
 }
 
 IN_PATCH uint64_t own_slot(void *given)
@@ -51,6 +56,14 @@ PATCH waitsfor_block(void *data, uint64_t)
     return SANITIZER_PATCH_SUCCESS;
 }
 
+static __device__ __noinline__ SanitizerPatchResult mark_bytes_read(uint64_t launch_slot, uint64_t address,
+                                                                    uint32_t used)
+{
+    for (; used; used &= used - 1)
+        mark_word_by_word(launch_slot, WAS_READ, address + __ffs(used) - 1, 1);
+    return SANITIZER_PATCH_SUCCESS;
+}
+
 /* `detail` is a store's value, a mask of the bytes that a load really uses, or null for an atomic. */
 PATCH waitsfor_access(void *data, uint64_t, void *address, uint32_t bytes, uint32_t flags, const void *detail)
 {
@@ -59,17 +72,15 @@ PATCH waitsfor_access(void *data, uint64_t, void *address, uint32_t bytes, uint3
     if (flags & PREFETCH_FLAG)
         return SANITIZER_PATCH_SUCCESS;
     bool strong = flags & STRONG_FLAGS && bytes <= WIDEST_ATOMIC;
-    if (strong && !writes)
-        return mark(launch_slot, WAS_POLLED, (uint64_t)address, bytes);
-    if (writes)
-        return mark(launch_slot, strong || reads || !detail ? WAS_UPDATED : WAS_WRITTEN, (uint64_t)address,
-                    bytes);
-    uint32_t all = bytes < 32 ? (1U << bytes) - 1 : ~0U, used = detail ? *(const uint32_t *)detail & all : all;
-    if (used == all)
-        return mark(launch_slot, WAS_READ, (uint64_t)address, bytes);
-    for (; used; used &= used - 1)
-        mark(launch_slot, WAS_READ, (uint64_t)address + __ffs(used) - 1, 1);
-    return SANITIZER_PATCH_SUCCESS;
+    enum access_kind as_read = strong ? WAS_POLLED : WAS_READ,
+                     as_write = strong || reads || !detail ? WAS_UPDATED : WAS_WRITTEN,
+                     kind = writes ? as_write : as_read;
+    if (kind == WAS_READ && detail) {
+        uint32_t all = bytes < 32 ? (1U << bytes) - 1 : ~0U, used = *(const uint32_t *)detail & all;
+        if (used != all)
+            return mark_bytes_read(launch_slot, (uint64_t)address, used);
+    }
+    return mark(launch_slot, kind, (uint64_t)address, bytes);
 }
 
 PATCH waitsfor_malloc(void *data, uint64_t, void *block, uint64_t bytes)

@@ -10,12 +10,14 @@
 
 #ifdef __CUDACC__
 #define IN_PATCH __device__ __forceinline__
+#define OUT_OF_LINE static __device__ __noinline__
 #define SWAP_IN(place, value) atomicCAS((unsigned long long *)(place), 0, value)
 #define FETCH_ADD(place, value) atomicAdd((unsigned *)(place), value)
 #define IS_GLOBAL(pointer) __builtin_assume(__isGlobal(pointer))
 IN_PATCH void set_bits(uint32_t *word, uint32_t mask);
 #else
 #define IN_PATCH static inline
+#define OUT_OF_LINE static inline
 #define SWAP_IN(place, value) __sync_val_compare_and_swap(place, 0, value)
 #define FETCH_ADD __sync_fetch_and_add
 #define IS_GLOBAL(pointer)
@@ -74,18 +76,28 @@ enum { FINE_PAGE = 4 };
 #define ACCESS_KIND_OF(key) ((enum access_kind)((key) >> 45 & 7))
 #define MIB_OF(key) ((key) << 19 >> 22 << COARSE_SHIFT)
 
+IN_PATCH uint32_t slot_to_probe(uint64_t launch_slot, uint64_t key, uint32_t probe)
+{
+    uint32_t low = (uint32_t)key, is_fine = low & FINE_PAGE;
+    uint32_t hash =
+        ((uint32_t)(key >> 40) * 0x85ebca6bU + (uint32_t)(key >> 11) + is_fine * 0x1234567U) * 0x9e3779b9U;
+    uint32_t first = (hash >> 16) + (is_fine ? (low >> 3) * 4 + (low & 3) : low >> 3);
+    return (first + probe * (hash >> 4 | 1)) & ((1U << (launch_slot & 31)) - 1);
+}
+
+IN_PATCH uint32_t *page_in(struct shadow_state *state, uint32_t slot)
+{
+    return (uint32_t *)((char *)state + BITS_AT) + (uint64_t)slot * PAGE_WORDS;
+}
+
 /* No thread waits for another, since the slot that has the key is the page. A key stays once it is set, so a
  * cached read of it will do. */
 IN_PATCH uint32_t *page_for(uint64_t launch_slot, uint64_t key)
 {
     struct shadow_state *state = STATE_OF(launch_slot);
     IS_GLOBAL(state);
-    uint32_t low = (uint32_t)key, is_fine = low & FINE_PAGE;
-    uint32_t hash =
-        ((uint32_t)(key >> 40) * 0x85ebca6bU + (uint32_t)(key >> 11) + is_fine * 0x1234567U) * 0x9e3779b9U;
-    uint32_t slot = (hash >> 16) + (is_fine ? (low >> 3) * 4 + (low & 3) : low >> 3);
-    for (uint32_t probe = 0; probe < MOST_PROBES; probe++, slot += hash >> 4 | 1) {
-        slot &= (1U << (launch_slot & 31)) - 1;
+    for (uint32_t probe = 0; probe < MOST_PROBES; probe++) {
+        uint32_t slot = slot_to_probe(launch_slot, key, probe);
         uint64_t held = state->keys[slot];
         if (!held && !(held = SWAP_IN(&state->keys[slot], key))) {
             struct shadow_page *page = &state->pages[FETCH_ADD(&state->used, 1)];
@@ -93,13 +105,14 @@ IN_PATCH uint32_t *page_for(uint64_t launch_slot, uint64_t key)
             page->slot = slot;
         }
         if (held == key)
-            return (uint32_t *)((char *)state + BITS_AT) + (uint64_t)slot * PAGE_WORDS;
+            return page_in(state, slot);
     }
     LAUNCH_STATE_OF(launch_slot)->overflowed = 1;
     return 0;
 }
 
-IN_PATCH void shadow_mark(uint64_t launch_slot, enum access_kind kind, uint64_t address, uint64_t bytes)
+OUT_OF_LINE void mark_word_by_word(uint64_t launch_slot, enum access_kind kind, uint64_t address,
+                                   uint64_t bytes)
 {
     uint32_t is_fine = (address | bytes) % 4, shift = is_fine ? 0 : 2;
     for (uint64_t bit = address >> shift, end = bit + (bytes >> shift); launch_slot && address && bit < end;) {
@@ -111,4 +124,19 @@ IN_PATCH void shadow_mark(uint64_t launch_slot, enum access_kind kind, uint64_t 
         set_bits(page + (uint32_t)bit / 32 % PAGE_WORDS, 0xffffffffU >> (32 - count) << first);
         bit += count;
     }
+}
+
+/* A patch has so few registers that the loops above spill. So the usual access does without them: its bits are
+ * in one word, of a page that is there at the first probe. */
+IN_PATCH void shadow_mark(uint64_t launch_slot, enum access_kind kind, uint64_t address, uint64_t bytes)
+{
+    struct shadow_state *state = STATE_OF(launch_slot);
+    IS_GLOBAL(state);
+    uint32_t is_fine = (address | bytes) % 4, shift = is_fine ? 0 : 2, bit = (uint32_t)address >> shift;
+    uint64_t key = PAGE_KEY(launch_slot >> 48, kind, address, is_fine), count = bytes >> shift;
+    uint32_t slot = slot_to_probe(launch_slot, key, 0);
+    if (launch_slot && count - 1 < 32 - bit % 32 && state->keys[slot] == key)
+        set_bits(page_in(state, slot) + bit / 32 % PAGE_WORDS, 0xffffffffU >> (32 - count) << bit % 32);
+    else
+        mark_word_by_word(launch_slot, kind, address, bytes);
 }
