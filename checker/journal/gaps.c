@@ -44,7 +44,7 @@ struct list gap_sentences(const struct gaps *gaps, bool races)
         [QUERIES] = {"Races that a successful query prevented in this run. Under `--races` a query fails at first, as on a slower GPU, but not for ever.", true},
         [SIGNALS] = {"Whether the host heeded a signal. Once a host function has begun, or the host has touched a kernel's volatile or atomic word, the host's accesses and frees count as coming after that work.", true},
         [HOST_UNWATCHED] = {"Some of the host's own reads and writes: @.", true},
-        [UNCHECKED_ACCESSES] = {"Accesses by way of @, which the program calls.", true},
+        [UNCHECKED_ACCESSES] = {"Uses of memory that involve @, which the program calls.", true},
         [EARLY_START] = {"What @ does before the kernel ahead of it has ended, by programmatic dependent launch.", true},
         [WITHIN_GRAPHS] = {"Races inside the body of a conditional node, or in a graph whose edges could not be read. Each is checked as one piece of work.", true},
         [NO_BULK_COPIES] = {"Some bulk copies inside kernels, for which this version of the Sanitizer API has no patch.", true},

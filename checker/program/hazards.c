@@ -56,6 +56,9 @@ static struct diagnostic *diagnose_at(const struct hazard_finder *finder, const 
     if (hazard->kind == RACE && !hazard->after_free && place_at(finder->audit, lines[1])->is_python)
         diagnostic->cure = format("%s %s", diagnostic->cure,
                                   habit_words(is_task(second) ? RACE_ADVICE : HOST_RACE_ADVICE)->cure);
+    if (named[0] == named[1] && sites[0] != sites[1] && is_made_by_library(&finder->audit->symbols, sites[1]))
+        diagnostic->cure = format(
+            "%s If both come from a single call to a library, only that library can do so.", diagnostic->cure);
     return diagnostic;
 }
 

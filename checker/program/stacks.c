@@ -39,6 +39,13 @@ bool stacks_part(struct symbols *symbols, const struct site *const sites[2], uin
     return false;
 }
 
+bool is_made_by_library(const struct symbols *symbols, const struct site *site)
+{
+    struct list stack = stack_of(site);
+    size_t own = own_frame(symbols, site, stack);
+    return own && own < stack.count;
+}
+
 const char *function_at(const struct place *place)
 {
     const char *name = place->function;

@@ -8,6 +8,9 @@
  * library if they do so there, else among that line's callers. False if they do not. */
 bool stacks_part(struct symbols *symbols, const struct site *const sites[2], uint32_t places[2]);
 
+/* Whether a library made the call, on behalf of the user's line. */
+bool is_made_by_library(const struct symbols *symbols, const struct site *site);
+
 /* "prefetch", without a C++ function's parameters; NULL if it is not known. */
 const char *function_at(const struct place *place);
 

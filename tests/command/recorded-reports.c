@@ -45,6 +45,13 @@ START_TEST(a_race_at_one_line_has_both_stacks_and_is_named_where_they_part)
 }
 END_TEST
 
+START_TEST(a_cure_inside_a_library_is_not_asked_of_the_user)
+{
+    assert_has(string_at(finding_in(play("--races --json", "inside_library"), 0), "cure", ""),
+               "only that library can do so");
+}
+END_TEST
+
 START_TEST(one_missing_wait_is_one_race_whose_cure_covers_it_all)
 {
     struct ran ran = play("--races --json", "one_join");
@@ -90,5 +97,6 @@ START_TEST(full_grids_are_one_finding_and_what_is_not_red_is_a_line_beside_what_
 END_TEST
 
 TESTS(a_race_at_one_line_has_both_stacks_and_is_named_where_they_part,
-      one_missing_wait_is_one_race_whose_cure_covers_it_all, an_accepted_race_hides_no_other_with_its_cause,
+      a_cure_inside_a_library_is_not_asked_of_the_user, one_missing_wait_is_one_race_whose_cure_covers_it_all,
+      an_accepted_race_hides_no_other_with_its_cause,
       full_grids_are_one_finding_and_what_is_not_red_is_a_line_beside_what_is)

@@ -194,6 +194,14 @@ static void two_callers(void)
     helper(t); /* other-caller */
 }
 
+/* Both calls are at one line, as those of a library's function are. */
+static void inside_library(void)
+{
+    cuMemsetD8Async_params fill = {d, 0, 4, s};
+    cuMemFree_v2_params release = {d};
+    call_from_cublas("cuMemsetD8Async", &fill), call_from_cublas("cuMemFree_v2", &release);
+}
+
 int main(int count, char **words)
 {
     static const struct {
@@ -209,7 +217,8 @@ int main(int count, char **words)
                   {"on_the_host", on_the_host},
                   {"one_join", one_join},
                   {"full_grids", full_grids},
-                  {"two_callers", two_callers}};
+                  {"two_callers", two_callers},
+                  {"inside_library", inside_library}};
     argument = count > 2 ? words[2] : "";
     alarm(DEADLINE_S);
     cuStreamCreate(&s, CU_STREAM_NON_BLOCKING);
