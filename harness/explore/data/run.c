@@ -4,6 +4,8 @@
 #include "harness/explore/data/kernels.h"
 #include "harness/explore/data/memory.h"
 
+#include <uv.h>
+
 enum { TIMINGS = 20, LONGEST_ROUND_TRIP_NS = 2000000 };
 
 struct runner {
@@ -12,16 +14,23 @@ struct runner {
     uint64_t round_trip_ns;
 };
 
-/* The other thread's part. A thread's body gets only the trial. */
+/* The other thread's part. A thread's body gets only the trial.
+ *
+ * A thread lives on after its last call, until the GPU is idle. On drivers 580 and 590, one that ends with work
+ * in its per-thread stream can hang for ever if the process has a memory pool. */
 static struct {
     struct bindings *bindings;
     size_t first;
     struct called refused;
+    size_t started;
+    uv_sem_t is_done, may_end;
 } other;
 
 struct runner *runner_new(struct trial *t)
 {
     struct runner *runner = NEW(struct runner);
+    if (uv_sem_init(&other.is_done, 0) || uv_sem_init(&other.may_end, 0))
+        trial_end(t, REPLY_ERROR, "cannot make a semaphore");
     own_calls_begin();
     *runner = (struct runner){t, store_new(t), LONGEST_ROUND_TRIP_NS};
     for (int i = 0; i < TIMINGS; i++) {
@@ -60,26 +69,40 @@ static void run_other_thread(struct trial *t)
     (void)t;
     for (size_t i = other.first; program->ops.at[i].thread && !other.refused.status; i = end_of(program, i) + 1)
         other.refused = make_step(other.bindings, i);
+    uv_sem_post(&other.is_done);
+    uv_sem_wait(&other.may_end);
+}
+
+static void end_threads(struct trial *t)
+{
+    for (; other.started; other.started--)
+        uv_sem_post(&other.may_end);
+    join_threads(t);
 }
 
 static struct called make_calls(struct trial *t, struct bindings *bindings)
 {
     const struct sequence *program = bindings->program;
     struct called called = other.refused = (struct called){0};
+    bool is_running = false;
     for (size_t i = 0; i < program->ops.count && !called.status; i = end_of(program, i) + 1) {
         const struct op *op = &program->ops.at[i];
         if (op->call == START_THREAD) {
             other.bindings = bindings;
             other.first = i + 1;
             start_thread(t, run_other_thread);
+            other.started++;
+            is_running = true;
         } else if (op->call == JOIN_THREAD) {
-            join_threads(t);
+            uv_sem_wait(&other.is_done);
+            is_running = false;
             called = other.refused;
         } else if (!op->thread) {
             called = make_step(bindings, i);
         }
     }
-    join_threads(t);
+    if (is_running)
+        uv_sem_wait(&other.is_done);
     return called;
 }
 
@@ -111,6 +134,7 @@ struct run_result run_program(struct runner *runner, const struct sequence *prog
         result.refused = make_calls(runner->trial, &bindings);
     own_calls_begin();
     struct called own = wait_until_idle(&bindings);
+    end_threads(runner->trial);
     result.is_wrong =
         !result.refused.status && !own.status && find_wrong_byte(runner->store, &bindings, &result.wrong, &own);
     result.is_fatal = own.status;
