@@ -21,7 +21,8 @@ static void trial(struct trial *t)
     void *product = empty_buffer(t, "pinned", sizeof(float));
     cudaStream_t copying = held_stream(t), computing = make_stream(t, "nonblocking");
     cudaEvent_t copied = make_event(t, cudaEventDefault), computed = make_event(t, cudaEventDefault);
-    float alpha = 1, beta = 0, lead = 0;
+    cudaEvent_t ready = make_event(t, cudaEventDefault);
+    float alpha = 1, beta = 0, lead = 0, room = 0;
     TRY(cublasSetStream(handle, computing));
     TRY(launch_fill(computing, a, matrix, ONE));
     TRY(cudaDeviceSynchronize());
@@ -35,6 +36,8 @@ static void trial(struct trial *t)
     TRY(cudaEventRecord(copied, copying));
     /* Queried so that Windows submits the copy. */
     cudaStreamQuery(copying);
+    if (running)
+        TRY(cudaEventRecord(ready, computing));
     TRY(cublasSgemm(handle, CUBLAS_OP_N, CUBLAS_OP_N, N, N, N, &alpha, a, N, a, N, &beta, c, N));
     TRY(launch_copy(computing, product, c + N * N - 1, sizeof(float)));
     if (!running) {
@@ -47,6 +50,9 @@ static void trial(struct trial *t)
         give_up(t, "the copy was over before the multiplication had been issued");
     TRY(cudaDeviceSynchronize());
     TRY(cudaEventElapsedTime(&lead, computed, copied));
+    TRY(cudaEventElapsedTime(&room, ready, copied));
+    if (lead <= 0 && room <= 0)
+        give_up(t, "the GPU reached the multiplication only after the copy");
     observe(t, !peek(product) ? "lost" : lead > 0 ? "overlaps" : "queues");
 }
 

@@ -2,6 +2,8 @@
  * second process has the gate, and the gate's deadline is its hold. */
 #include "probe.h"
 
+enum { DEADLINE_NS = 300000000, OVERLAPS = 0, BLOCKS, SLOW };
+
 struct message {
     cudaIpcEventHandle_t event;
     cudaIpcMemHandle_t memory;
@@ -13,7 +15,7 @@ static int peer(const char *letters)
     struct message message;
     for (size_t i = 0; i < sizeof message; i++)
         ((char *)&message)[i] = (char)((letters[2 * i] - 'a') * 16 + letters[2 * i + 1] - 'a');
-    struct job job = {NULL, NULL, 0, 0, NULL, 300000000};
+    struct job job = {NULL, NULL, 0, 0, NULL, DEADLINE_NS};
     cudaStream_t stream = NULL;
     cudaEvent_t event = NULL;
     void *shared = NULL;
@@ -26,16 +28,20 @@ static int peer(const char *letters)
     TRY(launch(gate_kernel, 1, 1, stream, job));
     while (!peek(&job.gate->entered) && cudaStreamQuery(stream) == cudaErrorNotReady) {
     }
+    uint64_t began = wall_ns();
     if (message.closes)
         TRY(cudaIpcCloseMemHandle(shared));
     else if (message.opens_event)
         TRY(cudaIpcOpenEventHandle(&event, message.event));
     else
         TRY(cudaIpcOpenMemHandle(&shared, message.memory, cudaIpcMemLazyEnablePeerAccess));
-    bool blocked = peek(&job.gate->expired);
+    /* A call that waits for the gate returns soon after it. */
+    int found = !peek(&job.gate->expired)                           ? OVERLAPS
+                : wall_ns() - began < DEADLINE_NS + DEADLINE_NS / 3 ? BLOCKS
+                                                                    : SLOW;
     poke(&job.gate->open, 1);
     TRY(cudaStreamSynchronize(stream));
-    return blocked;
+    return found;
 }
 
 static void trial(struct trial *t)
@@ -54,7 +60,10 @@ static void trial(struct trial *t)
     char letters[2 * sizeof message + 1] = "";
     for (size_t i = 0; i < 2 * sizeof message; i++)
         letters[i] = (char)('a' + (((unsigned char *)&message)[i / 2] >> (i % 2 ? 0 : 4) & 15));
-    observe(t, run_peer(t, letters) ? "blocks" : "overlaps");
+    int found = run_peer(t, letters);
+    if (found == SLOW)
+        give_up(t, "the call took too long to tell whether it waited");
+    observe(t, found == BLOCKS ? "blocks" : "overlaps");
 }
 
 const struct probe_case this_case = {

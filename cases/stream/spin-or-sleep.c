@@ -7,6 +7,15 @@ static void restore(void *flags)
     cudaSetDeviceFlags((unsigned)(uintptr_t)flags);
 }
 
+/* Then a spinning thread would look as if it slept. */
+static bool cores_are_scarce(void)
+{
+    uint64_t wall = wall_ns(), cpu = cpu_ns();
+    while (wall_ns() - wall < 20000000) {
+    }
+    return cpu_ns() - cpu < (wall_ns() - wall) / 3;
+}
+
 static void trial(struct trial *t)
 {
     unsigned flags = 0, word = 0;
@@ -35,6 +44,8 @@ static void trial(struct trial *t)
     bool spins = cpu > wall / 5 * 4 || cpu > 16000000;
     if (held && (sleeps == spins || wall < 10000000))
         give_up(t, "the thread's CPU time shows neither spinning nor sleeping");
+    if (held && sleeps && cores_are_scarce())
+        give_up(t, "even a spinning thread gets little CPU time here");
     observe(t, sleeps ? "sleeps" : "spins");
 }
 
