@@ -108,6 +108,7 @@ const struct fact facts[] = {
 
     {READ_SKIPS_LEGACY, .calls = ONE(COPY_ASYNC), LOCKED, ON_DEVICE, .most_bytes = LEAST_LARGE - 1, .not_pitched = true, .bug = SMALL_UPLOAD},
     {READ_SKIPS_LEGACY, .calls = ONE(COPY), LOCKED, ON_DEVICE, .most_bytes = LEAST_LARGE - 1, .not_pitched = true, .streams = ONE(PER_THREAD), .bug = SMALL_UPLOAD},
+    {READ_SKIPS_LEGACY, .calls = ONE(COPY), ONE(PAGEABLE), ON_DEVICE, .streams = ONE(PER_THREAD), .bug = STAGED_EARLY},
     {COPY_SKIPS_LEGACY, .calls = ONE(COPY_ASYNC), LOCKED, ON_DEVICE, .uneven_batch = true, .bug = UNEVEN_BATCH},
     {SYNC_SKIPS_LEGACY, .calls = ONE(WAIT_EVENT) | ONE(ALLOCATE_ASYNC), .streams = YIELDING, .bug = SYNC_AFTER_EVENT},
     {SYNC_SKIPS_LEGACY, .calls = ONE(RECORD), .streams = YIELDING, .events = ONE(UNTIMED), .bug = SYNC_AFTER_EVENT},
@@ -126,6 +127,8 @@ const struct bug_facts bugs[BUGS] = {
         "cudaMemcpy from the device into pool memory returns early, though that memory has SYNC_MEMOPS"},
     [UNEVEN_BATCH] = {"uneven-batch", "memcpy/batch-legacy:link=none,src=pinned,dst=device,bytes=1024,beside=65536",
         "on driver 595, part of a batch that has both small and large uploads runs at once, when only the legacy stream's order holds it back"},
+    [STAGED_EARLY] = {"staged-early", "memcpy/upload-per-thread:link=none,src=pageable,bytes=4096",
+        "with per-thread default streams, cudaMemcpy reads a pageable source at the call, when only the legacy stream's order holds it back"},
 };
 /* clang-format on */
 

@@ -25,7 +25,16 @@ enum effect {
 };
 
 /* Guarantees that recorded drivers break. */
-enum bug { NO_BUG, SMALL_UPLOAD, SYNC_AFTER_EVENT, POOL_NO_BARRIER, POOL_NOT_SYNCHRONOUS, UNEVEN_BATCH, BUGS };
+enum bug {
+    NO_BUG,
+    SMALL_UPLOAD,
+    SYNC_AFTER_EVENT,
+    POOL_NO_BARRIER,
+    POOL_NOT_SYNCHRONOUS,
+    UNEVEN_BATCH,
+    STAGED_EARLY,
+    BUGS
+};
 
 struct fact {
     enum effect effect;
