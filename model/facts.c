@@ -126,7 +126,7 @@ const struct bug_facts bugs[BUGS] = {
     [POOL_NOT_SYNCHRONOUS] = {"pool-not-synchronous", "memcpy/sync-memops:flag=on-dst,api=cudaMemcpy,src=device,dst=pool",
         "cudaMemcpy from the device into pool memory returns early, though that memory has SYNC_MEMOPS"},
     [UNEVEN_BATCH] = {"uneven-batch", "memcpy/batch-legacy:link=none,src=pinned,dst=device,bytes=1024,beside=65536",
-        "on driver 595, part of a batch that has both small and large uploads runs at once, when only the legacy stream's order holds it back"},
+        "on drivers 590 and 595, part of a batch that has both small and large uploads runs at once, when only the legacy stream's order holds it back"},
     [STAGED_EARLY] = {"staged-early", "memcpy/upload-per-thread:link=none,src=pageable,bytes=4096",
         "with per-thread default streams, cudaMemcpy reads a pageable source at the call, when only the legacy stream's order holds it back"},
 };

@@ -37,12 +37,14 @@ START_TEST(a_gate_counts_what_it_is_told_to)
     assert_ran(ran, 1, FAULT ": not-called → called");
     assert_lacks(ran.output, "limit/streams");
     assert_ran(
-        upgrade(format("--guarantees-only %s", accepting("\"cells\": \"hostfn\", \"outcome\": \"called\""))), 0,
+        upgrade(format("--guarantees-only %s", accepting("\"cells\": \"hostfn/*|memcpy/batch-legacy\""))), 0,
         "accepted by your known");
-    assert_ran(upgrade("--only limit/streams --only memcpy"), 1, "limit/streams:held=nonblocking");
-    assert_ran(upgrade("--only memcpy"), 0, "a guarantee");
+    assert_ran(upgrade(format("--only hostfn %s", accepting("\"cells\": \"hostfn\", \"outcome\": \"called\""))),
+               0, "accepted by your known");
+    assert_ran(upgrade("--only limit/streams --only memset"), 1, "limit/streams:held=nonblocking");
+    assert_ran(upgrade("--only memset"), 0, "a guarantee");
     assert_ran(upgrade(format("--only-from %s",
-                              saved("mine.txt", "\xef\xbb\xbf# ours\r\nmemcpy \r\n\r\n limit/streams\r\n"))),
+                              saved("mine.txt", "\xef\xbb\xbf# ours\r\nmemset \r\n\r\n limit/streams\r\n"))),
                1, "1 cell that counts changed");
     ran =
         upgrade(format("--only limit/streams %s", accepting("\"cells\": \"limit/streams:held=nonblocking\"")));
