@@ -56,8 +56,7 @@ PATCH waitsfor_block(void *data, uint64_t)
     return SANITIZER_PATCH_SUCCESS;
 }
 
-static __device__ __noinline__ SanitizerPatchResult mark_bytes_read(uint64_t launch_slot, uint64_t address,
-                                                                    uint32_t used)
+OUT_OF_LINE SanitizerPatchResult mark_bytes_read(uint64_t launch_slot, uint64_t address, uint32_t used)
 {
     for (; used; used &= used - 1)
         mark_word_by_word(launch_slot, WAS_READ, address + __ffs(used) - 1, 1);

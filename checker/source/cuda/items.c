@@ -74,11 +74,13 @@ static struct value earlier_item(struct gpu *gpu, struct atom *item)
 
 struct value known_item(struct gpu *gpu, struct value value)
 {
-    struct atom *item = value.lead && !lone_unknown(value.number) ? value.lead : lone_unknown(value.number);
-    struct value earlier = item && !gpu->muted ? earlier_item(gpu, item) : value;
-    if (!item || gpu->muted || identical(earlier.number, number_of(item)))
+    struct atom *alone = lone_unknown(value.number), *item = alone ? alone : value.lead;
+    if (!item || gpu->muted)
         return value;
-    if (lone_unknown(value.number))
+    struct value earlier = earlier_item(gpu, item);
+    if (identical(earlier.number, number_of(item)))
+        return value;
+    if (alone)
         return converted(earlier, value.type);
     return operate("+", earlier, number_value(minus(value.number, number_of(item)), integer_type(8, false)));
 }

@@ -186,17 +186,12 @@ static void add_fields(struct machine *m, struct record *record, struct node *de
     }
 }
 
-/* A class with a virtual method starts with a pointer, unless a base class has that. */
-static void add_table_pointer(struct record *record, const struct node *definition)
+static bool has_virtual_method(const struct node *definition)
 {
-    enum { POINTER_BYTES = 8 };
-    bool has_pointer = record->is_virtual;
     CHILDREN (member, child_in(definition, F_body))
-        record->is_virtual |= member->token_count && is(member->token, "virtual");
-    if (record->is_virtual && !has_pointer) {
-        record->size = (record->size + POINTER_BYTES - 1) / POINTER_BYTES * POINTER_BYTES + POINTER_BYTES;
-        record->alignment = record->alignment > POINTER_BYTES ? record->alignment : POINTER_BYTES;
-    }
+        if (member->token_count && is(member->token, "virtual"))
+            return true;
+    return false;
 }
 
 /* CUDA's vectors of two and of four are aligned to their size. */
@@ -239,7 +234,8 @@ static void lay_out(struct machine *m, struct type *type, const struct node *def
             record->is_virtual |= base->record->is_virtual;
         }
     }
-    add_table_pointer(record, definition);
+    if (has_virtual_method(definition))
+        add_table_pointer(record);
     CHILDREN (member, child_in(definition, F_body))
         hoist(m, member, m->scope, NULL);
     add_outside_methods(m, type);

@@ -140,6 +140,15 @@ static int64_t member_alignment(const struct record *record, struct member membe
     return record->packing && record->packing < alignment ? record->packing : alignment;
 }
 
+void add_table_pointer(struct record *record)
+{
+    if (record->is_virtual)
+        return;
+    record->is_virtual = true;
+    record->size = rounded_up(record->size, POINTER_BYTES) + POINTER_BYTES;
+    record->alignment = record->alignment > POINTER_BYTES ? record->alignment : POINTER_BYTES;
+}
+
 void add_bit_field(struct record *record, struct member member, int64_t bits)
 {
     const struct member *last = record->members.count ? &record->members.at[record->members.count - 1] : NULL;

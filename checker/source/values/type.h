@@ -90,6 +90,9 @@ bool same_type(const struct type *a, const struct type *b);
 void add_member(struct record *record, struct member member);
 void add_bit_field(struct record *record, struct member member, int64_t bits);
 
+/* For a class with a virtual method, after its bases. It adds nothing if one of those has the pointer. */
+void add_table_pointer(struct record *record);
+
 /* Looks in base classes and nameless members too. The result's offset is from the record's start. */
 bool find_member(const struct record *record, const struct symbol *name, struct member *found);
 
