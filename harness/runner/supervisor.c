@@ -241,9 +241,18 @@ static void take_control(const char *broken)
     take_limit(format("No gate works: %s. Only the cells that need none are measured.", broken));
 }
 
+/* Our own workers all seem to wait for a moment whenever one hands a lock to the next, so only silence counts.
+ */
+static void postpone_notice(void)
+{
+    if (uv_is_active((uv_handle_t *)&notice))
+        uv_timer_again(&notice);
+}
+
 static void replied(void *owner, enum reply kind, const char *text)
 {
     struct job *job = owner;
+    postpone_notice();
     if (run->halt || job->dismissed)
         return;
     job->awaited = kind == REPLY_WAITING ? format("%s", text) : NULL;
@@ -319,6 +328,7 @@ static void ended(void *owner, const char *cause, const char *signal, bool faile
 {
     struct job *job = owner;
     job->child = NULL;
+    postpone_notice();
     settle_with_wrapper(job, cause, failed);
     if (job == identifying && !run->platform)
         halt(UNUSABLE, format("no case can start: %s", cause));

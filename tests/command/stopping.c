@@ -71,6 +71,21 @@ START_TEST(a_run_waits_its_turn_on_the_gpu)
 }
 END_TEST
 
+/* The wrapper stretches a worker's first four waits, so that together they outlast the notice's five seconds.
+ */
+START_TEST(short_waits_are_not_blamed_on_another_run)
+{
+    const char *slow = scratch("slow");
+    ck_assert(file_write(slow, "\"$@\" | while IFS= read -r line; do\n"
+                               "    [ \"$line\" != '@waitsfor L' ] || [ $((waits += 1)) -gt 4 ] || sleep 1.5\n"
+                               "    printf '%s\\n' \"$line\"\n"
+                               "done\n"));
+    struct ran ran = simulate("", format("good/order --wrap \"sh '%s'\"", slow));
+    assert_ran(ran, 0, "4 pass");
+    assert_lacks(ran.output, "another run");
+}
+END_TEST
+
 START_TEST(a_case_has_the_locks_that_its_flags_ask_for)
 {
     const char *folder = format("'WAITSFOR_LOCK_DIR=%s'", folder_of(scratch("lock")));
@@ -106,5 +121,6 @@ START_TEST(a_driver_that_is_not_loaded_is_an_error)
 END_TEST
 
 TESTS(a_stopped_run_keeps_its_cases_and_leaves_no_process, a_full_disk_leaves_the_earlier_file,
-      a_run_waits_its_turn_on_the_gpu, a_case_has_the_locks_that_its_flags_ask_for,
+      a_run_waits_its_turn_on_the_gpu, short_waits_are_not_blamed_on_another_run,
+      a_case_has_the_locks_that_its_flags_ask_for,
       only_a_driver_bound_case_waits_for_another_context_to_be_made, a_driver_that_is_not_loaded_is_an_error)
